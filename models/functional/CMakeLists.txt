@@ -23,7 +23,8 @@ add_library(tilesim_functional STATIC
   tile/attachment.cpp tile/draw_context.cpp tile/tile_memory.cpp tile/tile_renderer.cpp
   tile/hidden_surfaces.cpp tile/repeated_vertices.cpp tile/tile_inputs.cpp
   tile/tile_signatures.cpp tile/tile_state.cpp
-  tiler/bin_levels.cpp tiler/bin_lists.cpp tiler/coarse_depth.cpp tiler/tiler.cpp
+  tiler/bin_levels.cpp tiler/bin_lists.cpp tiler/coarse_depth.cpp tiler/tile_list.cpp
+  tiler/tiler.cpp
   transfer/blit.cpp transfer/transfer.cpp)
 target_include_directories(tilesim_functional SYSTEM PRIVATE ${SPIRV_HEADERS})
 target_link_libraries(tilesim_functional PUBLIC tilesim_workload 

@@ -34,11 +34,13 @@ struct Primitive {
 
   /// Whether a box reaches the inner side of every edge.
   [[nodiscard]] bool reaches(const Samples& box) const {
+    int64_t signs = 0;
     for (size_t i = 0; i < edge_count; ++i) {
       const auto [a, b, c] = edges[i];
-      if (a * box[a > 0 ? 2 : 0] + b * box[b > 0 ? 3 : 1] + c < 0) return false;
+      signs |=
+          a * box[2 * static_cast<size_t>(a > 0)] + b * box[1 + 2 * static_cast<size_t>(b > 0)] + c;
     }
-    return true;
+    return signs >= 0;
   }
   [[nodiscard]] bool reaches(const PixelBox& box, uint32_t samples) const {
     return reaches(samples_of(box, samples));

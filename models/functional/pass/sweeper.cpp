@@ -15,9 +15,9 @@ size_t tiles_in(size_t pixels, Size2 tile) {
 size_t record_bytes(std::span<const TileWork> tiles) {
   size_t bytes = tiles.size_bytes();
   for (const TileWork& tile : tiles) {
-    bytes += tile.slices.size_bytes() + tile.vertex_lines.size_bytes() +
-             tile.shading.warps.size_bytes() + tile.shading.steps.size_bytes() +
-             tile.shading.lines.size_bytes();
+    bytes += tile.slices.size_bytes() + tile.list_lines.size_bytes() +
+             tile.vertex_lines.size_bytes() + tile.shading.warps.size_bytes() +
+             tile.shading.steps.size_bytes() + tile.shading.lines.size_bytes();
   }
   return bytes;
 }

@@ -45,7 +45,7 @@ class Rasterizer {
         tests_early_(draw_.test.attachment != nullptr && draw_.order != TestOrder::kLate) {}
 
   HWY_INLINE void run() {
-    if (!find_crossing_edges()) return;
+    find_crossing_edges();
     for (int32_t y = box_.top & ~3; y <= box_.bottom; y += kBlockSide) {
       const uint32_t rows = lanes_between(kFirstRows, box_.top - y, box_.bottom - y);
       for (int32_t x = box_.left & ~3; x <= box_.right; x += kBlockSide) {
@@ -59,8 +59,8 @@ class Rasterizer {
   }
 
  private:
-  /// Keeps the edges that pass through the box. Returns false if it lies outside any.
-  HWY_INLINE bool find_crossing_edges() {
+  /// Keeps the edges that pass through the box.
+  HWY_INLINE void find_crossing_edges() {
     const int32_t inset = sample_inset(samples_.size());
     const int64_t left = box_.left * kSubpixels + inset;
     const int64_t top = box_.top * kSubpixels + inset;
@@ -69,7 +69,6 @@ class Rasterizer {
     for (size_t i = 0; i < primitive_.edge_count; ++i) {
       const Edge& edge = primitive_.edges[i];
       const int64_t corner = edge.a * left + edge.b * top + edge.c;
-      if (corner + std::max(edge.a, 0) * width + std::max(edge.b, 0) * height < 0) return false;
       edges_[edge_count_] = edge;
       for (size_t v = 0; v < kBlockVectors; ++v) {
         steps_[edge_count_][v] = load_i(&kLaneColumn[v * kWidth]) * whole(edge.a) +
@@ -78,7 +77,6 @@ class Rasterizer {
       edge_count_ +=
           corner + std::min(edge.a, 0) * width + std::min(edge.b, 0) * height < 0 ? 1 : 0;
     }
-    return true;
   }
 
   /// Whole pixels change an edge function by multiples of 256, so its low bits can be dropped.

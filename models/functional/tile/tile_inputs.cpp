@@ -10,6 +10,7 @@ constexpr uint64_t kUnsigned = TileSignatures::kUnknown;
 TileInputs::TileInputs(const TileSweep& sweep)
     : sweep_(sweep), draws_(sweep.draws), primitives_(sweep.tiler.primitives().size()) {
   const Framebuffer& framebuffer = sweep.framebuffer;
+  binned_.begin(sweep.tiler);
   if (sweep.resumes || sweep.partial) return;
   for (const TileAttachment& attachment : framebuffer.attachments) {
     if (attachment.load_mask != TexelWords{}) return;
@@ -111,16 +112,15 @@ uint64_t TileInputs::signature(TilePlace place) {
   list_.clear();
   list_.push(pass_);
   list_.push(std::bit_cast<uint64_t>(box));
-  unused_lines_.clear();
-  Tiler::Reader reader(sweep_.tiler, place, unused_lines_);
-  while (const Primitive* primitive = reader.next()) {
-    ++entries_;
-    if ((primitive->bounds & box).empty() || !primitive->reaches(box, primitive->draw->samples)) {
-      continue;
-    }
-    if (primitive->draw->has_side_effects()) return kUnsigned;
-    list_.push(of_primitive(*primitive));
-  }
+  binned_.move_to(place);
+  const size_t first_writer = binned_.find_touching([&](const Primitive& primitive) {
+    if (!primitive.reaches(box, primitive.draw->samples)) return false;
+    if (primitive.draw->has_side_effects()) return true;
+    list_.push(of_primitive(primitive));
+    return false;
+  });
+  entries_ += std::min(first_writer + 1, binned_.size());
+  if (first_writer != binned_.size()) return kUnsigned;
   return TileSignatures::of(std::as_bytes(list_.view()));
 }
 

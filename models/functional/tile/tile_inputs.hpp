@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "models/functional/tile/tile_sweep.hpp"
+#include "models/functional/tiler/tile_list.hpp"
 
 namespace tilesim {
 
@@ -38,7 +39,7 @@ class TileInputs {
   std::unordered_map<const std::byte*, std::pair<uint32_t, Hash>> buffers_;
   Scratch<std::byte> bytes_;
   Scratch<uint64_t> list_;
-  Scratch<Line> unused_lines_;
+  TileList binned_;
 };
 
 }  // namespace tilesim

@@ -7,12 +7,14 @@ namespace tilesim {
 void TileRenderer::begin(const TileSweep& sweep) {
   sweep_ = &sweep;
   tile_.begin_sweep(sweep, 1);
+  list_.begin(sweep.tiler);
 }
 
 void TileRenderer::render(TilePlace place, TileWork& work, Arena& arena) {
   const auto& attachments = sweep_->framebuffer.attachments;
   tile_.move_to(place);
-  const bool untouched = skips_untouched_ && is_untouched(place);
+  list_.move_to(place);
+  const bool untouched = skips_untouched_ && is_untouched();
   const auto stays = [&](const TileAttachment& attachment) {
     return untouched && (sweep_->resumes || attachment.load_mask == kAllBits);
   };
@@ -21,7 +23,7 @@ void TileRenderer::render(TilePlace place, TileWork& work, Arena& arena) {
     load_tile(tile_, attachment, sweep_->resumes ? attachment.spill_mask : attachment.load_mask,
               loads_.of(attachment));
   }
-  draw_list(place);
+  draw_list();
   for (size_t i = 0; i < attachments.size(); ++i) {
     const TileAttachment& attachment = attachments[i];
     const TexelWords& mask = sweep_->partial ? attachment.spill_mask : attachment.store_mask;
@@ -40,18 +42,12 @@ void TileRenderer::render(TilePlace place, TileWork& work, Arena& arena) {
   tile_.take_record(work, arena);
 }
 
-bool TileRenderer::is_untouched(TilePlace place) {
+bool TileRenderer::is_untouched() const {
   const auto resolves = [](const Subpass& subpass) { return !subpass.resolves.empty(); };
   if (std::ranges::any_of(sweep_->framebuffer.pass.subpasses, resolves)) return false;
-  Tiler::Reader reader(sweep_->tiler, place, tile_.list_lines);
-  const Primitive* primitive = reader.next();
-  while (primitive != nullptr &&
-         ((primitive->bounds & tile_.box).empty() ||
-          !primitive->reaches(primitive->bounds & tile_.box, primitive->draw->samples))) {
-    primitive = reader.next();
-  }
-  tile_.list_lines.clear();
-  return primitive == nullptr;
+  return list_.size() == list_.find_touching([this](const Primitive& primitive) {
+    return primitive.reaches(primitive.bounds & tile_.box, primitive.draw->samples);
+  });
 }
 
 /// Transaction elimination. The signature is read with the tile, and written if it has changed.
@@ -74,27 +70,47 @@ bool TileRenderer::is_unchanged(size_t attachment, TilePlace place) {
   return false;
 }
 
-void TileRenderer::draw_list(TilePlace place) {
-  /// The most that the timing model moves from unit to unit at once.
-  constexpr uint16_t kSliceEntries = 64;
+void TileRenderer::draw_list() {
   subpass_ = sweep_->first_subpass;
+  entries_read_ = 0;
+  list_.add_first_lines(tile_.list_lines);
+  first_lines_ = tile_.list_lines.size();
+  std::ranges::copy(list_.lines(), tile_.list_lines.room(list_.lines().size()));
   with_place([this] { return name_of(tile_.draw); },
-             [&] {
-               Tiler::Reader reader(sweep_->tiler, place, tile_.list_lines);
-               while (const Primitive* primitive = reader.next()) {
-                 if (++tile_.slice.entries == kSliceEntries) tile_.close_slice();
-                 if ((primitive->bounds & tile_.box).empty()) continue;
-                 if (primitive->draw != draw_) switch_to(primitive->draw);
-                 if (draw_->cleared == nullptr) {
-                   draw_->linked->strategy == VertexStrategy::kPerBin
-                       ? repeated_.add(tile_, *primitive)
-                       : tile_.fetch_positions(*primitive);
+             [this] {
+               for (size_t first = 0; first < list_.size(); first += TileList::kStretch) {
+                 for (const uint32_t offset : list_.touching(first)) {
+                   read_entries(first + offset + 1);
+                   draw_binned(list_[first + offset]);
                  }
-                 tile_.draw_primitive(*primitive);
                }
+               read_entries(list_.size());
                switch_to(nullptr);
              });
   finish_subpasses(sweep_->end_subpass);
+}
+
+/// Their lines already lie beyond the end of `list_lines`.
+inline void TileRenderer::read_entries(size_t end) {
+  /// The most that the timing model moves from unit to unit at once.
+  constexpr size_t kSliceEntries = 64;
+  while (entries_read_ != end) {
+    const size_t count = std::min(end - entries_read_, kSliceEntries - tile_.slice.entries);
+    entries_read_ += count;
+    tile_.slice.entries += count;
+    Scratch<Line>& lines = tile_.list_lines;
+    lines.grow(first_lines_ + list_.lines_through(entries_read_ - 1) - lines.size());
+    if (tile_.slice.entries == kSliceEntries) tile_.close_slice();
+  }
+}
+
+inline void TileRenderer::draw_binned(const Primitive& primitive) {
+  if (primitive.draw != draw_) switch_to(primitive.draw);
+  if (draw_->cleared == nullptr) {
+    draw_->linked->strategy == VertexStrategy::kPerBin ? repeated_.add(tile_, primitive)
+                                                       : tile_.fetch_positions(primitive);
+  }
+  tile_.draw_primitive(primitive);
 }
 
 /// Quads may go on waiting only from one draw that defers them to another, in the same subpass.

@@ -31,11 +31,11 @@ void TileState::draw_primitive(const Primitive& primitive, bool sets_up) {
   if (slice.primitives == kSlicePrimitives) close_slice();
   slice.primitives += sets_up ? 1 : 0;
   const DrawContext& source = *primitive.draw;
+  const PixelBox part = primitive.bounds & box;
   if (source.cleared == nullptr) {
-    kernels().rasterize(*this, primitive);
+    if (primitive.reaches(part, source.samples)) kernels().rasterize(*this, primitive);
     return;
   }
-  const PixelBox part = primitive.bounds & box;
   clear_tile(*this, *source.cleared, part, source.clear_value, source.clear_mask);
   slice.blocks += (part.right / kBlockSide - part.left / kBlockSide + 1) *
                   (part.bottom / kBlockSide - part.top / kBlockSide + 1);
@@ -60,12 +60,18 @@ void TileState::queue(const Quad& quad) {
 }
 
 /// When it `continues` a record, the line that holds the bytes before it has been read already.
-void TileState::fetch(uint64_t address, uint32_t bytes, bool continues) {
+inline void TileState::fetch(uint64_t address, uint32_t bytes, bool continues) {
   const uint32_t line_bits = machine.line_bits;
-  Line line = continues ? ((address - 1) >> line_bits) + 1 : address >> line_bits;
-  for (; line <= (address + bytes - 1) >> line_bits; ++line) {
-    if (vertex_lines.empty() || line != vertex_lines.back()) vertex_lines.push(line);
-  }
+  const Line first = continues ? ((address - 1) >> line_bits) + 1 : address >> line_bits;
+  const Line end = ((address + bytes - 1) >> line_bits) + 1;
+  const bool repeats = !vertex_lines.empty() && vertex_lines.back() == first && first != end;
+  const Line from = first + (repeats ? 1 : 0);
+  // Most records lie on two lines or fewer, and writing both takes no branch.
+  Line* const lines = vertex_lines.room(end - from + 2);
+  lines[0] = from;
+  lines[1] = from + 1;
+  for (Line i = 2; i < end - from; ++i) lines[i] = from + i;
+  vertex_lines.grow(end - from);
 }
 
 void TileState::fetch_positions(const Primitive& primitive) {

@@ -214,34 +214,4 @@ TilerWork Tiler::finish(std::vector<GeometryBatch>& batches, Arena& arena) {
   return std::exchange(work, {});
 }
 
-Tiler::Reader::Reader(const Tiler& tiler, TilePlace tile, Scratch<Line>& lines)
-    : tiler_(tiler), lines_(lines) {
-  const PixelBox box = tiler.framebuffer_->box_of(tile);
-  for (const BinLevel& level : tiler.levels_.all()) {
-    const PixelBox span = level.span(box);
-    const uint32_t bin = level.bin(span.left, span.top, tile.layer);
-    lines_.push(tiler.lists.header_line(bin));
-    const auto list = tiler.lists.list(bin);
-    if (!list.empty()) cursors_[count_++] = {list.data(), list.data() + list.size(), 0};
-  }
-  if (count_ != 0) tiler.coarse_depth.add_lines(box, lines_);
-}
-
-const Primitive* Tiler::Reader::next() {
-  if (count_ == 0) return nullptr;
-  Cursor* cursor = cursors_.data();
-  for (size_t i = 1; i < count_; ++i) {
-    if (cursors_[i].at->primitive < cursor->at->primitive) cursor = &cursors_[i];
-  }
-  const auto [index, line] = *cursor->at++;
-  if (line != cursor->line) lines_.push(cursor->line = line);
-  if (cursor->at == cursor->end) *cursor = cursors_[--count_];
-  const auto descriptor = static_cast<Line>(
-      (tiler_.region_->descriptors + uint64_t{index} * kDescriptorBytes) >> tiler_.line_bits_);
-  if (descriptor != descriptor_line_ && tiler_.descriptor_bytes_ != 0) {
-    lines_.push(descriptor_line_ = descriptor);
-  }
-  return &tiler_.primitives_[index];
-}
-
 }  // namespace tilesim

@@ -12,27 +12,6 @@ namespace tilesim {
 /// memory.
 class Tiler {
  public:
-  /// Walks the lists of the bins around one tile, merged into submission order.
-  class Reader {
-   public:
-    Reader(const Tiler& tiler, TilePlace tile, Scratch<Line>& lines);
-    /// Null at the end. Adds the lines that it reads to those given.
-    const Primitive* next();
-
-   private:
-    struct Cursor {
-      const BinLists::Entry* at;
-      const BinLists::Entry* end;
-      Line line;
-    };
-
-    const Tiler& tiler_;
-    Scratch<Line>& lines_;
-    std::array<Cursor, kMaxBinLevels> cursors_;
-    size_t count_ = 0;
-    Line descriptor_line_ = 0;
-  };
-
   Tiler(const RenderParams& params, DeviceMemory& memory, PrimitiveFilter& filter);
 
   void begin_pass(const Framebuffer& framebuffer);
@@ -59,6 +38,13 @@ class Tiler {
     return &vertex_words[draw.first_word + size_t{vertex} * draw.linked->record_words];
   }
   [[nodiscard]] std::span<const Primitive> primitives() const { return primitives_.view(); }
+  [[nodiscard]] const Framebuffer& framebuffer() const { return *framebuffer_; }
+  [[nodiscard]] std::span<const BinLevel> levels() const { return levels_.all(); }
+  /// Zero where primitives have no descriptors.
+  [[nodiscard]] Line descriptor_line(uint64_t primitive) const {
+    if (descriptor_bytes_ == 0) return 0;
+    return (region_->descriptors + primitive * descriptor_bytes_) >> line_bits_;
+  }
   /// Of each primitive, in immediate mode.
   [[nodiscard]] std::span<const uint32_t> layers() const { return layers_.view(); }
   /// Varyings lie less than 4 GiB above this.

@@ -71,7 +71,8 @@ class ShaderCore final : public Unit {
   bool choose_input(Merge& merge);
   void offer_launch(Merge& merge);
   void form_launch(const ShaderTask& task);
-  Group& form_group(const ShaderTask& task);
+  /// Returns the slots that it needs.
+  uint32_t form_group(const ShaderTask& task);
   bool make_room();
   void launch(Cycle time);
 

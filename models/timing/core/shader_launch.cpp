@@ -36,11 +36,14 @@ void ShaderCore::form_launch(const ShaderTask& task) {
   if (is_workgroup && task.warp_count > most_groups(chip().params)) {
     refuse("a workgroup of more than {} invocations", kMaxWorkgroupInvocations);
   }
-  needed_ = {0, std::min(task.shared_bytes, capacity_.shared_bytes)};
-  Group* last = &form_group(task);
-  while (is_workgroup && warps_formed_ != task.warp_count) last = &form_group(task);
-  needed_.slots = std::clamp(needed_.slots, 1U, capacity_.slots);
-  last->room = needed_;
+  uint32_t slots = 0;
+  do slots += form_group(task);
+  while (is_workgroup && warps_formed_ != task.warp_count);
+  Group* last = &group(formed_ - 1);
+  const Room room{std::clamp(slots, 1U, capacity_.slots),
+                  std::min(task.shared_bytes, capacity_.shared_bytes)};
+  needed_ = room;
+  last->room = room;
   group(launched_).barrier = {formed_ - launched_, formed_ - launched_, 0};
 
   const bool ends_task = warps_formed_ == task.warp_count;
@@ -61,7 +64,7 @@ void ShaderCore::form_launch(const ShaderTask& task) {
 }
 
 /// A group stops short of taking half the core, so that there is another to issue while it waits.
-ShaderCore::Group& ShaderCore::form_group(const ShaderTask& task) {
+uint32_t ShaderCore::form_group(const ShaderTask& task) {
   const ShaderWork& work = *task.work;
   const Warp* warps = work.warps.data() + task.first_warp + warps_formed_;
   const uint32_t most = std::min(task.warp_count - warps_formed_, params_.warp_group);
@@ -94,11 +97,10 @@ ShaderCore::Group& ShaderCore::form_group(const ShaderTask& task) {
   formed.leader = launched_;
   formed.warp_count = count;
 
-  needed_.slots += slots;
   warps_formed_ += count;
   warps_[static_cast<size_t>(task.kind)] += count;
   invocations_[static_cast<size_t>(task.kind)] += lanes;
-  return formed;
+  return slots;
 }
 
 /// Takes back the room of as few retired groups as the launch needs, oldest first.
