@@ -20,7 +20,7 @@ void Machine::load(const BoundShader& bound) {
 void Machine::launch(const shader::Routine& code, LaneMask lanes, LaneMask real) {
   routine = &code;
   if (waiting.size() < code.blocks.size()) waiting.resize(code.blocks.size());
-  waiting[0] = lanes;
+  waiting[0] = launched = lanes;
   block = 0;
   steps = 0;
   live = real;

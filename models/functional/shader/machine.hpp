@@ -49,6 +49,7 @@ struct Machine {
   uint32_t block = 0;
   uint32_t steps = 0;
   uint32_t most_steps;
+  LaneMask launched = 0;
   LaneMask live = 0;  ///< Neither helpers nor discarded.
   WarpRecorder recorder;
   uint32_t line_bits;

@@ -243,27 +243,10 @@ HWY_NOINLINE void execute_other(Machine& machine, const Code& code, LaneMask act
   }
 }
 
-}  // namespace
-
-uint32_t evaluate(Op op, bool half, const std::array<uint32_t, 3>& operands) {
-  alignas(64) std::array<uint32_t, size_t{4} * kBatchLanes> registers;
-  broadcast(operands, &registers[kBatchLanes]);
-  compute<kWidth>({op, half, 0, {kBatchLanes, 2 * kBatchLanes, 3 * kBatchLanes}}, registers.data());
-  return registers[0];
-}
-
-void broadcast(std::span<const uint32_t> values, uint32_t* registers) {
-  for (const uint32_t value : values) {
-#pragma GCC unroll 4
-    for (uint32_t lane = 0; lane < kBatchLanes; lane += kWidth)
-      store(bits(value), registers + lane);
-    registers += kBatchLanes;
-  }
-}
-
 /// Always runs the earliest block that lanes wait for. In structured order, that brings lanes back
 /// together at every merge.
-bool run(Machine& machine) {
+template <uint32_t kLanes>
+HWY_NOINLINE bool run_lanes(Machine& machine) {
   const Code* const code = machine.routine->code.data();
   const auto& blocks = machine.routine->blocks;
   uint32_t* const registers = machine.at(0);
@@ -273,7 +256,7 @@ bool run(Machine& machine) {
     if (active == 0) continue;
     const shader::CodeBlock& block = blocks[index];
     for (const Code *at = code + block.body.begin, *end = code + block.body.end; at != end; ++at) {
-      if (!compute<kBatchLanes>(*at, registers)) execute_other(machine, *at, active);
+      if (!compute<kLanes>(*at, registers)) execute_other(machine, *at, active);
     }
     machine.recorder.issue(active, block.tail);
     machine.steps += block.steps;
@@ -306,6 +289,31 @@ bool run(Machine& machine) {
     }
   }
   return true;
+}
+
+}  // namespace
+
+uint32_t evaluate(Op op, bool half, const std::array<uint32_t, 3>& operands) {
+  alignas(64) std::array<uint32_t, size_t{4} * kBatchLanes> registers;
+  broadcast(operands, &registers[kBatchLanes]);
+  compute<kWidth>({op, half, 0, {kBatchLanes, 2 * kBatchLanes, 3 * kBatchLanes}}, registers.data());
+  return registers[0];
+}
+
+void broadcast(std::span<const uint32_t> values, uint32_t* registers) {
+  for (const uint32_t value : values) {
+#pragma GCC unroll 4
+    for (uint32_t lane = 0; lane < kBatchLanes; lane += kWidth)
+      store(bits(value), registers + lane);
+    registers += kBatchLanes;
+  }
+}
+
+/// The edge of a small triangle or tile leaves most of a batch empty.
+bool run(Machine& machine) {
+  constexpr uint32_t kFewLanes = 16;
+  return machine.launched <= first_lanes(kFewLanes) ? run_lanes<kFewLanes>(machine)
+                                                    : run_lanes<kBatchLanes>(machine);
 }
 
 }  // namespace tilesim::HWY_NAMESPACE
