@@ -1,8 +1,8 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(tilesim
-  command_line.cpp compare_command.cpp completion.cpp convert_commands.cpp info_command.cpp
-  list_commands.cpp main.cpp run_command.cpp sweep_command.cpp verify_command.cpp)
+  command_line.cpp compare_command.cpp completion.cpp convert_commands.cpp heap.cpp
+  info_command.cpp list_commands.cpp main.cpp run_command.cpp sweep_command.cpp verify_command.cpp)
 target_link_libraries(tilesim PRIVATE
   CLI11::CLI11 tilesim_image tilesim_report tilesim_sweep tilesim_timing tilesim_verify)
 add_dependencies(tilesim tilesim_frame_clock)

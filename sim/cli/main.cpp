@@ -1,5 +1,3 @@
-#include <malloc.h>
-
 #include <csignal>
 #include <cstdio>
 
@@ -39,8 +37,5 @@ int sc_main(int argc, char** argv) {
 int main(int argc, char** argv) {
   // Passing a limit on file size then fails the write, like a full disk, and is cleaned up after.
   std::signal(SIGXFSZ, [](int) {});
-  // Work records come and go in bands. Giving their pages back each time would fault them in anew.
-  mallopt(M_TRIM_THRESHOLD, 32 * tilesim::kMiB);
-  mallopt(M_MMAP_THRESHOLD, 1 * tilesim::kMiB);
   return tilesim::enter_kernel(argc, argv, tilesim::log_warning);
 }
