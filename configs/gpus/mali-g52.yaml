@@ -20,12 +20,13 @@ core:
   warp_width: 8             # sourced: datasheet
   threads: 768              # sourced: datasheet
   registers: 32             # sourced: datasheet
-  pipes: two                # assumed: an FMA pipe, and an ADD pipe that also has the special functions
+  pipes: two                # sourced: mesa, an FMA unit and an ADD unit that also has the special functions
+  unpaired_percent: 50      # calibrated: on the tuples that mesa compiles, and on no time
   fma_rate: 24              # sourced: gpuinfo
   half_rate: 24             # sourced: datasheet, two wide
-  simple_rate: 24           # assumed: one beside each multiply-add
-  special_rate: 8           # calibrated
-  branch_rate: 12           # calibrated
+  simple_rate: 24           # sourced: mesa, one beside each multiply-add
+  special_rate: 24          # sourced: mesa, one slot of a tuple
+  branch_rate: 24           # sourced: mesa, likewise
   varying_rate: 8           # sourced: bifrost
   warp_group: 8             # assumed: 64 lanes, as in `default`
 tile:

@@ -29,7 +29,7 @@ core:
   half_rate: 32             # sourced: datasheet, two wide
   simple_rate: 32           # sourced: counters
   special_rate: 8           # sourced: valhall
-  branch_rate: 16           # assumed: half the simple rate, as calibrated for mali-g52
+  branch_rate: 32           # sourced: mesa, an instruction of the simple pipe
   varying_rate: 16          # assumed: one word for each lane, as in bifrost
 tile:
   size: 16                  # sourced: counters

@@ -6,9 +6,10 @@
 #   datasheet  Arm GPU Datasheet, document 102849
 #   gpuinfo    github.com/ARM-software/libGPUInfo
 #   counters   github.com/ARM-software/libGPUCounters, specification/database
+#   probe      The RK3588's probe log, which many posts to the Linux lists quote
 extends: mali-g57
 clock: 1GHz                 # assumed
-cores: 4                    # assumed: the RK3588's
+cores: 4                    # sourced: probe
 command:
   job_cycles: 60000         # calibrated: 0.06 ms
 core:
@@ -18,12 +19,12 @@ core:
   half_rate: 64             # sourced: datasheet, two wide
   simple_rate: 64           # sourced: counters
   special_rate: 16          # sourced: counters
-  branch_rate: 32           # assumed: half the simple rate
+  branch_rate: 64           # assumed: the simple rate, as on mali-g57
   varying_rate: 32          # sourced: counters, twice that of earlier cores
 tile:
   size: 32                  # sourced: counters
   rate: 32B                 # assumed: twice that of mali-g57
-  buffers: 3                # calibrated: tiles in flight
+  buffers: 4                # calibrated: tiles in flight
 raster:
   quad_rate: 2              # assumed: likewise
 depth:
@@ -43,10 +44,11 @@ load_store:
 framebuffer:
   compress_window: true     # calibrated: otherwise DRAM hides what longer shaders cost
 l2:
-  size: 1MiB                # assumed
-  slices: 4                 # assumed
+  size: 1MiB                # sourced: probe, with the field order assumed
+  ways: 8                   # sourced: probe, likewise
+  slices: 4                 # sourced: probe, likewise
   port_rate: 64B            # assumed
 bus:
-  width: 64B                # assumed
+  width: 32B                # assumed: half of the 4 x 128 bits in probe, as for mali-g52
 dram:
   channels: 4               # assumed: 64 bits

@@ -168,6 +168,9 @@ void declare_core(ParameterList& list, GpuParams& gpu) {
   list.add_choice("core.pipes", shader.pipes, {"three", "two", "one"},
                   "Multiply-add, simple and special instructions issue side by side; or the last "
                   "two share a pipe; or all share the issue slots");
+  list.add("core.unpaired_percent", shader.unpaired_percent, kCount, {0, 100},
+           "Where a compiler must pack the multiply-add and simple pipes' instructions in pairs, "
+           "the share of the emptier pipe's that find no partner and so take time of their own");
   list.add("core.branch_rate", shader.branch_rate, kCount, kRateRange,
            "Lanes that branch in a cycle, on the pipe for simple instructions");
   list.add("core.simple_rate", shader.simple_rate, kCount, kRateRange,

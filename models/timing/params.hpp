@@ -97,6 +97,7 @@ struct ShaderParams {
   uint32_t half_rate = 32;
   bool half_pairs = true;
   PipeSharing pipes = PipeSharing::kThree;
+  uint32_t unpaired_percent = 0;
   uint32_t branch_rate = 32;
   uint32_t simple_rate = 32;
   uint32_t special_rate = 8;

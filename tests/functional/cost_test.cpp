@@ -51,6 +51,26 @@ TEST_CASE("16-bit vectors pair their components, and a chain of scalars cannot")
   CHECK(instructions(chain, &InstructionMix::half_pairs) == 0);
 }
 
+TEST_CASE("16-bit instructions that read the same registers pair, though they are apart") {
+  const auto pairs = [](const std::string& second) {
+    return instructions(
+        "f16vec2 v = f16vec2(value); color = vec4(fract(v.x * 2.hf), fract(" + second + "), 0, 1);",
+        &InstructionMix::half_pairs);
+  };
+  CHECK(pairs("v.x * 3.hf") == 2);  // The multiplies, and fract's subtractions.
+  CHECK(pairs("v.x * v.y") == 0);
+  CHECK(pairs("fract(v.x * 2.hf) * 2.hf") == 0);
+}
+
+TEST_CASE("pow takes the instructions that Mesa 22.3 gives a Mali") {
+  const std::string full = "color = vec4(pow(value.x, scale));";
+  CHECK(instructions(full, &InstructionMix::arithmetic) == 3);
+  CHECK(instructions(full, &InstructionMix::simple) == kEnding + 3);
+  CHECK(instructions(full, &InstructionMix::special) == 2);
+  const std::string half = "color = vec4(pow(float16_t(value.x), 10.hf));";
+  CHECK(instructions(half, &InstructionMix::simple) == kEnding + 5);
+}
+
 TEST_CASE("16-bit values take half the registers") {
   CHECK(program_of("color = value * value;").live_registers == 4);
   CHECK(program_of("f16vec4 v = f16vec4(value); color = vec4(v * v);").live_registers == 2);

@@ -105,6 +105,7 @@ TEST_CASE("arithmetic limits a long fragment shader by its fullest pipe") {
   const InstructionMix mixed{.arithmetic = 100, .simple = 90, .special = 20};
   check(mixed, 800 * 100);
   check(mixed, 800 * (90 + 80), "core.pipes=two");
+  check(mixed, 800 * (90 + 80 + 30), "core.pipes=two core.unpaired_percent=30");
   check(mixed, 800 * (100 + 90 + 20), "core.pipes=one");
   check({.arithmetic = 100, .special = 50}, 800 * 200, "core.pipes=one");
 

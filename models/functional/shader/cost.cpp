@@ -21,6 +21,7 @@ CostCounter::CostCounter(const Function& function, Stage stage)
       stage_(stage),
       unrolling_(find_unrolling(function)),
       needs_32_bits_(function.values.size()),
+      partners_(function.values.size(), kAbsent),
       depths_(function.values.size()) {
   for (const Instruction& user : function.values) {
     if (user.op == Op::kRoundHalf) continue;
@@ -72,19 +73,36 @@ bool CostCounter::is_free(Value value) const {
   return is_access(instruction.op) || unrolling_.constants[value];
 }
 
-/// A compiler finds two-wide instructions in the components of a vector, which are neighbours here.
+CostCounter::Shape CostCounter::shape_of(const Instruction& instruction) const {
+  Shape shape{instruction.op, instruction.operands};
+  for (Value& operand : shape.second) {
+    if (operand == kAbsent) continue;
+    operand = function_.values[operand].uniform ? kAbsent : std::min(operand, partners_[operand]);
+  }
+  return shape;
+}
+
+/// A compiler finds two-wide instructions in the components of a vector, which are neighbours here,
+/// and anywhere in a block where two of a kind read the same registers.
 bool CostCounter::pairs(Value value) {
   const Instruction& instruction = function_.values[value];
-  const Value previous = std::exchange(unpaired_, kAbsent);
-  const bool narrow =
-      instruction.op == Op::kInput ? !needs_32_bits_[value] : is_half(function_, value);
-  if (!narrow) return false;
-  if (previous != kAbsent && function_.values[previous].op == instruction.op &&
-      std::ranges::count(instruction.operands, previous) == 0) {
-    return true;
+  Value other = std::exchange(unpaired_, kAbsent);
+  const bool is_input = instruction.op == Op::kInput;
+  if (is_input ? needs_32_bits_[value] : !is_half(function_, value)) return false;
+  const bool neighbours = other != kAbsent && function_.values[other].op == instruction.op &&
+                          std::ranges::count(instruction.operands, other) == 0;
+  if (!neighbours && is_input) {
+    other = kAbsent;
+  } else if (!neighbours) {
+    other = std::exchange(shapes_.emplace(shape_of(instruction), kAbsent).first->second, value);
   }
-  unpaired_ = value;
-  return false;
+  if (other == kAbsent || partners_[other] != kAbsent) {
+    unpaired_ = value;
+    return false;
+  }
+  partners_[other] = value;
+  partners_[value] = other;
+  return true;
 }
 
 uint32_t CostCounter::count_input(InstructionMix& mix, Value value) {
@@ -106,8 +124,22 @@ void CostCounter::add_multiply(InstructionMix& mix, Value value) {
   if (paired) ++mix.half_pairs;
 }
 
-// The classes follow Arm's description of its FMA, CVT and SFU pipes. The counts for what takes
-// several instructions are assumed.
+/// Both split off an exponent and look the rest up in a table, in 32 bits.
+uint32_t CostCounter::count_exponential(InstructionMix& mix, const Instruction& instruction) const {
+  const bool is_log = instruction.op == Op::kLog2;
+  const bool scaled_already = function_.values[instruction.operands[0]].op == Op::kFMul;
+  const uint32_t multiplies = is_log ? 2 : scaled_already ? 0 : 1;
+  const uint32_t conversions =
+      (is_log ? is_half(function_, instruction.operands[0]) : instruction.half) ? 1 : 0;
+  mix.arithmetic += multiplies;
+  mix.simple += (is_log ? 2 : 1) + conversions;
+  ++mix.special;
+  return (is_log ? 3 : multiplies + 2) + conversions;
+}
+
+// The classes follow Arm's description of its FMA, CVT and SFU pipes, and the counts follow what
+// Mesa compiles for them (docs/validation.md). Those of sin, cos, atan and integer division are
+// assumed.
 uint32_t CostCounter::count(InstructionMix& mix, Value value) {
   using enum Op;
   if (is_free(value)) return 0;
@@ -137,9 +169,11 @@ uint32_t CostCounter::count(InstructionMix& mix, Value value) {
       mix.special += 2;
       length = 2;
       break;
-    case kExp2:  // A range reduction and a table, in 32 bits.
+    case kExp2:
     case kLog2:
-    case kSin:
+      length = count_exponential(mix, instruction);
+      break;
+    case kSin:  // A range reduction and a table, in 32 bits.
     case kCos:
     case kDdx:  // A read across lanes and a subtraction.
     case kDdy:
@@ -196,6 +230,7 @@ void CostCounter::add_exit(InstructionMix& mix, uint32_t block) {
   }
   wait();
   reciprocals_.clear();
+  shapes_.clear();
   unpaired_ = kAbsent;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "models/functional/shader/unrolling.hpp"
@@ -22,11 +23,16 @@ class CostCounter {
   void wait() { settled_ = deepest_; }
 
  private:
+  /// An operation and the registers that it reads, with all uniform operands alike.
+  using Shape = std::pair<Op, std::vector<Value>>;
+
   bool is_free(Value value) const;
+  Shape shape_of(const Instruction& instruction) const;
   bool pairs(Value value);
   /// These return how many of the instructions lie between the operands and the result.
   uint32_t count(InstructionMix& mix, Value value);
   uint32_t count_input(InstructionMix& mix, Value value);
+  uint32_t count_exponential(InstructionMix& mix, const Instruction& instruction) const;
   void add_multiply(InstructionMix& mix, Value value);
   void deepen(InstructionMix& mix, uint32_t depth);
 
@@ -34,9 +40,11 @@ class CostCounter {
   Stage stage_;
   Unrolling unrolling_;
   std::vector<bool> needs_32_bits_;
-  std::set<Value> reciprocals_;   ///< Taken so far in the block.
-  Value unpaired_ = kAbsent;      ///< The last instruction, if it left half of its width unused.
-  std::vector<uint32_t> depths_;  ///< For each value, the dependent instructions that lead to it.
+  std::set<Value> reciprocals_;    ///< Taken so far in the block.
+  Value unpaired_ = kAbsent;       ///< The last instruction, if it left half of its width unused.
+  std::map<Shape, Value> shapes_;  ///< The last 16-bit instruction of each in the block.
+  std::vector<Value> partners_;    ///< For each value, the other half of its instruction.
+  std::vector<uint32_t> depths_;   ///< For each value, the dependent instructions that lead to it.
   uint32_t deepest_ = 0;
   uint32_t settled_ = 0;  ///< The depth at the last wait, from which later chains start.
 };

@@ -16,6 +16,7 @@ Pipes::Pipes(Unit& core)
       varying_(core.chip().params.shader.varying_rate, lanes_),
       branch_(core.chip().params.shader.branch_rate, lanes_),
       sharing_(core.chip().params.shader.pipes),
+      unpaired_percent_(core.chip().params.shader.unpaired_percent),
       half_pairs_(core.chip().params.shader.half_pairs),
       latency_(core.chip().params.shader.latency) {
   CounterList& counters = core.chip().counters;

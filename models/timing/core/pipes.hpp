@@ -52,7 +52,8 @@ class Pipes {
     uint64_t simple = simple_.exact(counts.simple) + branch_.exact(counts.branches);
     if (sharing_ == PipeSharing::kTwo) simple += special;
     if (sharing_ == PipeSharing::kOne) simple += multiply + simple_.exact(counts.special);
-    return std::max({multiply, simple, special, local_.exact(counts.local)});
+    const uint64_t alone = std::min(multiply, simple) / 100 * unpaired_percent_;
+    return std::max({std::max(multiply, simple) + alone, special, local_.exact(counts.local)});
   }
 
   void count(const InstructionCounts& counts) {
@@ -69,6 +70,7 @@ class Pipes {
   uint32_t lanes_;
   Rate fma_, half_, simple_, special_, local_, varying_, branch_;
   PipeSharing sharing_;
+  uint32_t unpaired_percent_;
   bool half_pairs_;
   Cycle latency_;
   InstructionCounts operations_;
