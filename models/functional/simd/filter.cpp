@@ -36,20 +36,24 @@ class Filter {
         texture_(texture),
         sampler_(sampler),
         has_border_(has_border),
+        one_image_(texture.levels == 1 && !call.has(operand::kLayer) &&
+                   sampler.max_anisotropy <= 1),
         filter_(call, texture, sampler, has_border),
         footprints_(call, texture, Access::kTexture) {}
 
   HWY_INLINE void run() {
     for (const uint32_t i : vectors_of(call_.active)) {
       Lanes& lanes = vectors_[i];
-      lanes.point.find(call_, texture_, sampler_, i * kWidth);
+      one_image() ? lanes.point.read_coordinates(call_, i * kWidth)
+                  : lanes.point.find(call_, texture_, sampler_, i * kWidth);
       lanes.sum = {real(0), real(0), real(0), real(0)};
     }
     filter_level(0);
     if (sampler_.mipmap_mode == VK_SAMPLER_MIPMAP_MODE_LINEAR && texture_.levels > 1) {
       filter_level(1);
     }
-    for (const uint32_t i : vectors_of(call_.active)) filter_.finish(i * kWidth, vectors_[i].sum);
+    const TapFilter::Results results = filter_.results();
+    for (const uint32_t i : vectors_of(call_.active)) results.store(i * kWidth, vectors_[i].sum);
   }
 
  private:
@@ -65,13 +69,26 @@ class Filter {
   };
 
   [[nodiscard]] HWY_INLINE bool gathers() const { return !kPlain && call_.op == Op::kGather; }
+  /// Every lane takes one tap from the same level and slice, as in most passes over a screen.
+  [[nodiscard]] HWY_INLINE bool one_image() const { return kPlain && one_image_; }
   [[nodiscard]] HWY_INLINE bool cube() const { return !kPlain && call_.code.info.cube; }
   [[nodiscard]] HWY_INLINE uint32_t dimensions() const {
     return kPlain ? 2 : call_.code.info.dimensions;
   }
 
-  /// The finer level of the two, or with a `step` of 1 the coarser.
-  HWY_INLINE void filter_level(uint32_t step) {
+  /// This and the next return the lanes that read the level.
+  HWY_INLINE LaneMask choose_only_level() {
+    const Level level(texture_, whole(0));
+    const SliceMap slice(texture_, level, whole(texture_.first_layer * texture_.samples));
+    for (const uint32_t i : vectors_of(call_.active)) {
+      vectors_[i].weight = real(1);
+      vectors_[i].level = level;
+      vectors_[i].slice = slice;
+    }
+    return call_.active;
+  }
+
+  HWY_INLINE LaneMask choose_levels(uint32_t step) {
     LaneMask used = 0;
     for (const uint32_t i : vectors_of(call_.active)) {
       Lanes& lanes = vectors_[i];
@@ -85,7 +102,12 @@ class Filter {
       lanes.level = Level(texture_, index);
       lanes.slice = SliceMap(texture_, lanes.level, slice_of(point, point.face));
     }
-    used &= call_.active;
+    return used & call_.active;
+  }
+
+  /// The finer level of the two, or with a `step` of 1 the coarser.
+  HWY_INLINE void filter_level(uint32_t step) {
+    LaneMask used = one_image() ? choose_only_level() : choose_levels(step);
     for (uint32_t tap = 0; used != 0; ++tap) {
       for (uint32_t layer = 0; layer < (dimensions() == 3 ? 2 : 1); ++layer) {
         filter_tap(used, tap, layer);
@@ -237,6 +259,7 @@ class Filter {
   const Texture& texture_;
   const Sampler& sampler_;
   const bool has_border_;
+  const bool one_image_;
   const TapFilter filter_;
   Footprints footprints_;
   std::array<Lanes, kVectors> vectors_;

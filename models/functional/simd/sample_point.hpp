@@ -11,14 +11,15 @@ constexpr float kMaxAnisotropy = 16;
 
 /// Where a vector of lanes samples, and at what level of detail.
 struct SamplePoint {
+  /// Leaves all the other members unset.
+  HWY_INLINE void read_coordinates(const AccessCall& call, uint32_t lane) {
+    at = direction_at(call, shader::operand::kCoordinate, lane);
+  }
+
   HWY_INLINE void find(const AccessCall& call, const Texture& texture, const Sampler& sampler,
                        uint32_t lane) {
     namespace operand = shader::operand;
-    const auto input = [&](uint32_t first) {
-      return Direction{load_f(call[first] + lane), load_f(call[first + 1] + lane),
-                       load_f(call[first + 2] + lane)};
-    };
-    at = input(operand::kCoordinate);
+    read_coordinates(call, lane);
     face = whole(0);
     taps = spacing = real(1);
     axis = {real(0), real(0)};
@@ -37,8 +38,8 @@ struct SamplePoint {
     Direction across{};
     Direction down{};
     if (has_gradients && call.has(operand::kDdx)) {
-      across = input(operand::kDdx);
-      down = input(operand::kDdy);
+      across = direction_at(call, operand::kDdx, lane);
+      down = direction_at(call, operand::kDdy, lane);
     } else if (has_gradients) {
       across = {ddx_coarse(at[0]), ddx_coarse(at[1]), ddx_coarse(at[2])};
       down = {ddy_coarse(at[0]), ddy_coarse(at[1]), ddy_coarse(at[2])};
@@ -66,6 +67,11 @@ struct SamplePoint {
   std::array<F, 2> axis;  ///< The line along which anisotropic taps lie.
 
  private:
+  static HWY_INLINE Direction direction_at(const AccessCall& call, uint32_t first, uint32_t lane) {
+    return {load_f(call[first] + lane), load_f(call[first + 1] + lane),
+            load_f(call[first + 2] + lane)};
+  }
+
   HWY_INLINE void choose_level(const Texture& texture, const Sampler& sampler) {
     const bool integer = texture.codec.integer();
     const F clamped = clamp(lod, real(sampler.min_lod), real(sampler.max_lod));

@@ -68,21 +68,37 @@ class TapFilter {
     }
   }
 
-  HWY_INLINE void finish(uint32_t lane, Color& sum) const {
-    if (in_place_) {
-      sum = {sum[0] * real(1.0F / 255), sum[1] * real(1.0F / 255 / 0x100),
-             sum[2] * real(1.0F / 255 / 0x10000), sum[3] * real(1.0F / 255)};
-    } else if (codec_.fields[3].bits == 0 && !gathers_) {
-      sum[3] = one_of(codec_);
+  /// How sums become the instruction's results, worked out once for all of its vectors.
+  struct Results {
+    HWY_INLINE void store(uint32_t lane, const Color& sum) const {
+#pragma GCC unroll 4
+      for (uint32_t i = 0; i < 4; ++i) {
+        const F value = scales[i] == 1 ? sum[sums[i]] : sum[sums[i]] * real(scales[i]);
+        HWY_NAMESPACE::store(scales[i] == 0 ? constants[i] : value, places[i] + lane);
+      }
     }
+
+    Color constants;
+    std::array<uint32_t*, 4> places;
+    std::array<uint32_t, 4> sums;
+    std::array<float, 4> scales;  ///< 0 takes the constant, and 1 leaves an integer's bits alone.
+  };
+
+  [[nodiscard]] HWY_INLINE Results results() const {
+    constexpr std::array kByteScales{1.0F / 255, 1.0F / 255 / 0x100, 1.0F / 255 / 0x10000,
+                                     1.0F / 255};
+    Results results;
 #pragma GCC unroll 4
     for (uint32_t i = 0; i < 4; ++i) {
-      const uint8_t source = texture_.swizzle[i];
-      const F value = gathers_                               ? sum[i]
-                      : in_place_ && source < Texture::kZero ? sum[codec_.fields[source].shift / 8]
-                                                             : swizzled(texture_, sum, i);
-      store(value, call_.result(i) + lane);
+      const uint32_t source = gathers_ ? i : texture_.swizzle[i];
+      const bool constant = source >= Texture::kZero ||
+                            (source == 3 && codec_.fields[3].bits == 0 && !gathers_ && !in_place_);
+      results.constants[i] = source == Texture::kZero ? real(0) : one_of(codec_);
+      results.places[i] = call_.result(i);
+      results.sums[i] = constant ? 0 : in_place_ ? codec_.fields[source].shift / 8 : source;
+      results.scales[i] = constant ? 0 : in_place_ ? kByteScales[results.sums[i]] : 1;
     }
+    return results;
   }
 
  private:

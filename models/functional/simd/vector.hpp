@@ -88,9 +88,9 @@ HWY_INLINE M to_mask(uint64_t lanes) {
   return hn::LoadMaskBits(kI, reinterpret_cast<const uint8_t*>(&lanes));
 }
 HWY_INLINE uint32_t to_bits(M mask) {
-  uint64_t lanes = 0;
-  hn::StoreMaskBits(kI, mask, reinterpret_cast<uint8_t*>(&lanes));
-  return lanes;
+  std::array<uint8_t, 8> bytes{};
+  hn::StoreMaskBits(kI, mask, bytes.data());
+  return bytes[0] | bytes[1] << 8U;
 }
 
 /// Not a number becomes `low`.
