@@ -120,7 +120,7 @@ class Scaling:
         row(f"The dearest of {len(choices)}", "Time for a fragment ÷ the default's")
         row("---", "--:")
         for choice in sorted(choices, key=cost, reverse=True)[:DEAREST_OPTIONS]:
-            self.report(f"`{choice[1]}`", partial(cost, choice))
+            self.report(f"`{choice[1]}`", partial(cost, choice), per_round=3)
 
     def print_all(self, softpipe_ms: float) -> None:
         print()
