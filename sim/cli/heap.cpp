@@ -2,7 +2,7 @@
 
 #include "models/base/huge_pages.hpp"
 
-// A short run would otherwise spend a third of its time in first touches of the heap's pages.
+// First touches of small pages are much of the time of a short run.
 namespace tilesim {
 namespace {
 
